@@ -9,7 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** Copies a result's Arrow stream through a buffer, as a reader would, and counts its messages, as the drain does. */
+/** Copies a result's Arrow stream through a buffer, as a reader would, and counts its messages, as bare gRPC does. */
 final class ArrowWork {
     /** Where a flatbuffer's vtable keeps the offset of {@code Message.bodyLength}, its fourth field. */
     private static final int BODY_LENGTH_SLOT = 10;

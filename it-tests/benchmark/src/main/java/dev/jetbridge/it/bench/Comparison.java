@@ -9,18 +9,18 @@ import java.util.stream.IntStream;
  * The outcome of one workload. Figures are for each row or request, and a ratio is taken within each round, so that a
  * slow minute on the machine falls on both sides of it.
  */
-record Comparison(Contender ours, Contender baseline, Optional<Contender> drain, List<String> notes) {
+record Comparison(Contender ours, Contender baseline, Optional<Contender> limit, List<String> notes) {
     Workload workload() {
         return ours.workload;
     }
 
     Spread speedUp(ToLongFunction<Round> cost) {
-        return ratio(baseline, cost);
+        return ratio(baseline, ours, cost);
     }
 
-    /** Our speed as a fraction of the bare drain's. */
-    Optional<Spread> shareOfLimit() {
-        return drain.map(limit -> ratio(limit, Round::wallNanos));
+    /** What a driver that cost nothing would reach, as a multiple of the baseline's speed. */
+    Optional<Spread> speedOfLimit() {
+        return limit.map(bare -> ratio(baseline, bare, Round::wallNanos));
     }
 
     static double median(Contender contender, ToLongFunction<Round> cost) {
@@ -28,9 +28,9 @@ record Comparison(Contender ours, Contender baseline, Optional<Contender> drain,
                 .median();
     }
 
-    private Spread ratio(Contender other, ToLongFunction<Round> cost) {
-        return Spread.of(IntStream.range(0, ours.rounds.size())
-                .mapToDouble(round -> each(other, round, cost) / each(ours, round, cost)));
+    private static Spread ratio(Contender over, Contender under, ToLongFunction<Round> cost) {
+        return Spread.of(IntStream.range(0, over.rounds.size())
+                .mapToDouble(round -> each(over, round, cost) / each(under, round, cost)));
     }
 
     private static double each(Contender contender, int round, ToLongFunction<Round> cost) {

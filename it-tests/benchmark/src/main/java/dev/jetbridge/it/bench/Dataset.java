@@ -21,11 +21,12 @@ import java.util.stream.IntStream;
  */
 record Dataset(List<Column> columns, int batchRows, int period, int nullPercent, int endpoints, int batchMillis) {
     private static final List<Column> SEVEN_TYPES = List.of(INT64, INT32, DECIMAL, FLOAT64, TEXT, DATE, TIMESTAMP);
-    private static final int BATCH_ROWS = 16_384;
+    private static final int BATCH_ROWS = 65_536;
     private static final int PERIOD = 65_536;
 
     static final Dataset SEVEN = of(SEVEN_TYPES);
     static final Dataset NULLS = new Dataset(SEVEN_TYPES, BATCH_ROWS, PERIOD, 10, 1, 0);
+    static final Dataset MEDIUM_BATCHES = new Dataset(SEVEN_TYPES, 16_384, PERIOD, 0, 1, 0);
     static final Dataset SMALL_BATCHES = new Dataset(SEVEN_TYPES, 1024, PERIOD, 0, 1, 0);
     static final Dataset SINGLE_ROWS = new Dataset(SEVEN_TYPES, 1, 256, 0, 1, 0);
     static final Dataset SLOW = new Dataset(SEVEN_TYPES, 1024, PERIOD, 0, 8, 25);
@@ -45,6 +46,14 @@ record Dataset(List<Column> columns, int batchRows, int period, int nullPercent,
 
     String label(int column) {
         return columns.get(column).label() + "_" + column;
+    }
+
+    List<List<Object>> rows(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(row -> IntStream.range(0, columns.size())
+                        .mapToObj(column -> stored(row, column))
+                        .toList())
+                .toList();
     }
 
     /** The value as Arrow stores it, or null. */

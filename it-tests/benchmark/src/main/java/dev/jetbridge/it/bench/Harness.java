@@ -1,7 +1,6 @@
 package dev.jetbridge.it.bench;
 
 import dev.jetbridge.it.bench.Workload.Setting;
-import dev.jetbridge.it.bench.Workload.Task;
 import dev.jetbridge.it.rig.FaultProxy;
 import dev.jetbridge.it.rig.Jvm;
 import java.io.IOException;
@@ -23,9 +22,10 @@ public final class Harness {
     static final String PRE_TOUCH = "-XX:+AlwaysPreTouch";
     static final String PEER = "Apache";
 
-    private static final Duration ONE_WAY_LATENCY = Duration.ofNanos(2_500_000);
-    private static final Duration ONE_WAY_ON_A_LONG_LINK = Duration.ofMillis(50);
-    private static final long LONG_LINK_BYTES_A_SECOND = 100_000_000 / 8;
+    /** Checking a round takes time too, however short the round is. */
+    private static final int MOST_WARM_UP_ROUNDS = 150;
+
+    private static final long MEGABIT = 1_000_000 / 8;
 
     private final Path target = Jvm.testClasses().getParent();
     private final Path scratch = target.resolve("benchmark");
@@ -64,34 +64,39 @@ public final class Harness {
     }
 
     private Comparison runInItsSetting(Workload workload, Replayer plaintext) throws IOException {
-        if (workload.setting() == Setting.TLS) {
-            try (Replayer tls = Replayer.tls(scratch)) {
-                return compare(workload, tls, tls.port());
+        return switch (workload.setting()) {
+            case TLS -> {
+                try (Replayer tls = Replayer.tls(scratch)) {
+                    yield compare(workload, tls, tls.port());
+                }
             }
+            case LATENCY -> overLink(workload, plaintext, 5, Long.MAX_VALUE);
+            case LONG_LINK -> overLink(workload, plaintext, 100, 100 * MEGABIT);
+            case FAST_LINK -> overLink(workload, plaintext, 30, 1000 * MEGABIT);
+            // Far more than the machine reaches. With no rate at all, the proxy would hold too little in flight.
+            case OPEN_LINK -> overLink(workload, plaintext, 30, 100_000 * MEGABIT);
+            default -> compare(workload, plaintext, plaintext.port());
+        };
+    }
+
+    private Comparison overLink(Workload workload, Replayer server, int roundTripMillis, long bytesASecond)
+            throws IOException {
+        try (FaultProxy proxy = FaultProxy.to(server.port())
+                .delay(Duration.ofMillis(roundTripMillis).dividedBy(2))
+                .rate(bytesASecond)) {
+            return compare(workload, server, proxy.port());
         }
-        if (workload.setting() == Setting.LATENCY) {
-            try (FaultProxy proxy = FaultProxy.to(plaintext.port()).delay(ONE_WAY_LATENCY)) {
-                return compare(workload, plaintext, proxy.port());
-            }
-        }
-        if (workload.setting() == Setting.LONG_LINK) {
-            try (FaultProxy proxy = FaultProxy.to(plaintext.port())
-                    .delay(ONE_WAY_ON_A_LONG_LINK)
-                    .rate(LONG_LINK_BYTES_A_SECOND)) {
-                return compare(workload, plaintext, proxy.port());
-            }
-        }
-        return compare(workload, plaintext, plaintext.port());
     }
 
     private Comparison compare(Workload workload, Replayer server, int port) throws IOException {
         String url = "jdbc:arrow-flight-sql://127.0.0.1:" + port + "/?"
                 + (workload.setting() == Setting.TLS ? "disableCertificateVerification=true" : "useEncryption=false");
-        try (Contender ours = jdbc("Jetbridge", workload, divisor, url);
+        String cache = workload.setting() == Setting.CACHED ? "&statementCacheSize=16" : "";
+        try (Contender ours = jdbc("Jetbridge", workload, divisor, url + cache);
                 Contender baseline = baseline(workload, url, port);
-                Contender drain = hasLimit(workload) ? drain(workload, port) : null) {
+                Contender limit = workload.hasLimit() ? bare(workload, port) : null) {
             List<Contender> sides = new ArrayList<>(List.of(ours, baseline));
-            Stream.ofNullable(drain).forEach(sides::add);
+            Stream.ofNullable(limit).forEach(sides::add);
             warmUp(sides, server, warmUpTime(workload));
             for (int round = 0; round < rounds; round++) {
                 for (Contender side : sides) {
@@ -99,7 +104,7 @@ public final class Harness {
                 }
                 Collections.rotate(sides, 1);
             }
-            return new Comparison(ours, baseline, Optional.ofNullable(drain), notes(ours, baseline));
+            return new Comparison(ours, baseline, Optional.ofNullable(limit), notes(ours, baseline));
         }
     }
 
@@ -110,12 +115,10 @@ public final class Harness {
         for (Contender side : sides) {
             side.run(server);
         }
-        for (boolean ran = true; ran; ) {
-            ran = false;
+        for (int round = 0; round < MOST_WARM_UP_ROUNDS; round++) {
             for (int i = 0; i < spent.length; i++) {
                 if (spent[i] < time.toNanos()) {
                     spent[i] += sides.get(i).run(server).wallNanos();
-                    ran = true;
                 }
             }
         }
@@ -131,20 +134,13 @@ public final class Harness {
         return Duration.ofMillis(millis / divisor);
     }
 
-    private static boolean hasLimit(Workload workload) {
-        return (workload.task() == Task.TYPED_GETTERS || workload.task() == Task.NEXT_ONLY)
-                && workload.data().columns().size() > 1
-                && (workload.setting() == Setting.PLAIN || workload.setting() == Setting.TLS);
-    }
-
     private Contender baseline(Workload workload, String url, int port) throws IOException {
         return switch (workload.setting()) {
-            case AGAINST_THE_LIMIT -> drain(workload, port);
+            case AGAINST_THE_LIMIT -> bare(workload, port);
             case AGAINST_SERIAL -> jdbc("Jetbridge, threadPoolSize=1", workload, divisor, url + "&threadPoolSize=1");
             case AGAINST_A_TENTH -> jdbc("Jetbridge, a tenth of the rows", workload, divisor * 10, url);
             case AGAINST_ADBC -> adbc(workload.divided(divisor), port);
-            case AGAINST_OBJECTS -> objects(workload);
-            case PLAIN, TLS, LATENCY, LONG_LINK -> jdbc(PEER, workload, divisor, url);
+            case PLAIN, TLS, LATENCY, LONG_LINK, FAST_LINK, OPEN_LINK, CACHED -> jdbc(PEER, workload, divisor, url);
         };
     }
 
@@ -156,35 +152,19 @@ public final class Harness {
         }
         Workload workload = full.divided(divideBy);
         long expected =
-                workload.task() == Workload.Task.ARROW_STREAM ? messages(workload) : Checksum.expected(workload, peer);
+                workload.task() == Workload.Task.ARROW_STREAM ? workload.messages() : Checksum.expected(workload, peer);
         return new Contender(name, workload, command(jvm, full, divideBy, url), expected);
     }
 
-    private Contender drain(Workload full, int port) throws IOException {
+    private Contender bare(Workload full, int port) throws IOException {
         Workload workload = full.divided(divisor);
-
-        List<String> command = command(Jvm.of(DrainClient.class), full, divisor, Integer.toString(port));
-        return new Contender("the drain", workload, command, messages(workload));
+        List<String> command = command(Jvm.of(BareClient.class), full, divisor, Integer.toString(port));
+        return new Contender("bare gRPC", workload, command, BareClient.expected(workload));
     }
 
     private Contender adbc(Workload workload, int port) throws IOException {
         List<String> command = Adbc.client(scratch, target.resolveSibling("adbc_client.py"), port, workload.scan());
         return new Contender(Adbc.NAME, workload, command, workload.size());
-    }
-
-    private Contender objects(Workload full) throws IOException {
-        Workload workload = full.divided(divisor);
-        List<String> command = command(Jvm.of(ObjectsClient.class), full, divisor, "");
-        return new Contender(
-                "a loop that makes the same objects from arrays",
-                workload,
-                command,
-                Checksum.expected(workload, false));
-    }
-
-    /** The schema and the batches. */
-    private static long messages(Workload workload) {
-        return 1L + workload.size() / workload.data().batchRows();
     }
 
     private static List<String> command(Jvm jvm, Workload workload, int divideBy, String address) {

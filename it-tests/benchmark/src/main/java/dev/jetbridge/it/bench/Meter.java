@@ -18,7 +18,19 @@ final class Meter {
 
     private Meter() {}
 
-    static void obey(Callable<Long> round) throws Exception {
+    /** A start is measured once, by the parent. */
+    static void measure(Workload workload, Callable<Long> round) throws Exception {
+        if (workload.task() == Workload.Task.FIRST_ROW) {
+            long checksum = round.call();
+            // The parent stops its clock at this line, so nothing else may be loaded before it.
+            System.out.println(checksum);
+            System.out.println(cpuNanos());
+        } else {
+            obey(round);
+        }
+    }
+
+    private static void obey(Callable<Long> round) throws Exception {
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String command = commands.readLine(); command != null; command = commands.readLine()) {
             System.out.println(
@@ -28,7 +40,7 @@ final class Meter {
         }
     }
 
-    static long cpuNanos() {
+    private static long cpuNanos() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
     }
 

@@ -34,7 +34,10 @@ record Recording(ByteString schema, List<byte[]> preamble, List<byte[]> batches)
         }
         Schema stored = schema(data, column -> FieldType.nullable(stored(column)));
         List<byte[]> batches = IntStream.range(0, data.period() / data.batchRows())
-                .mapToObj(batch -> new Table(stored, rows(data, batch)).batch().toByteArray())
+                .mapToObj(batch -> new Table(
+                                stored, data.rows(batch * data.batchRows(), (batch + 1) * data.batchRows()))
+                        .batch()
+                        .toByteArray())
                 .toList();
         return new Recording(Ipc.schemaBytes(declared), preamble, batches);
     }
@@ -46,12 +49,10 @@ record Recording(ByteString schema, List<byte[]> preamble, List<byte[]> batches)
                 : batches.get((firstBatch + position - preamble.size()) % batches.size());
     }
 
-    private static List<List<Object>> rows(Dataset data, int batch) {
-        return IntStream.range(batch * data.batchRows(), (batch + 1) * data.batchRows())
-                .mapToObj(row -> IntStream.range(0, data.columns().size())
-                        .mapToObj(column -> data.stored(row, column))
-                        .toList())
-                .toList();
+    /** The messages that would upload so many rows. */
+    static List<FlightData> upload(Dataset data, int rows) {
+        Schema schema = schema(data, Recording::declared);
+        return List.of(Ipc.schema(schema), new Table(schema, data.rows(0, rows)).batch());
     }
 
     private static FlightData dictionary() {

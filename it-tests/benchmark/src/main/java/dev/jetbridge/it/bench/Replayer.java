@@ -23,7 +23,7 @@ final class Replayer implements AutoCloseable {
 
     private Replayer(ServerProcess process, boolean tls) throws IOException {
         this.process = process;
-        this.channel = DrainClient.channel(process.port(), tls);
+        this.channel = BareCalls.channel(process.port(), tls);
     }
 
     static Replayer plaintext() throws IOException {

@@ -9,14 +9,13 @@ import java.util.function.Function;
 /** The benchmark's figures, as a Markdown table and as a chart. */
 public final class Report {
     private static final String HEADING = """
-            | Workload | Rows | Jetbridge, ms | Baseline, ms | Speed | CPU ratio | Of the limit | Heap bytes a row | Calls a request |
+            | Workload | Rows | Jetbridge, ms | Baseline, ms | Speed | CPU ratio | Limit | Heap bytes a row | Calls a request |
             |---|--:|--:|--:|--:|--:|--:|--:|--:|
             """;
     private static final String METHOD = """
 
             The baseline is %s unless a note says otherwise. Speed and CPU are the baseline's cost
-            over Jetbridge's: the median of %d rounds, with the lowest and highest. The limit is a bare gRPC drain of the same
-            stream. Pairs are Jetbridge / baseline; allocation leaves out direct memory, where Apache's driver keeps its batches.
+            over Jetbridge's: the median of %d rounds, with the lowest and highest. The limit is the speed of bare gRPC making the same calls. Pairs are Jetbridge / baseline; allocation leaves out direct memory, where Apache's driver keeps its batches.
             Every round gave its expected checksum. %s %s, %s %s, %d cores, `%s`.
             """;
 
@@ -100,8 +99,8 @@ public final class Report {
                 comparison.speedUp(Round::wallNanos).asRatio(),
                 cpu(comparison),
                 comparison
-                        .shareOfLimit()
-                        .map(share -> format("%.0f%%", 100 * share.median()))
+                        .speedOfLimit()
+                        .map(speed -> format("%.2fx", speed.median()))
                         .orElse(""),
                 task == Workload.Task.FIRST_ROW ? "" : pair(comparison, Report::allocated),
                 requests ? pair(comparison, Report::calls) : "");
