@@ -68,6 +68,7 @@ final class Call<R> {
     private @Nullable StreamWindow window;
     private @Nullable Future<?> timer;
     private @Nullable Status timedOut;
+    private boolean uploading;
 
     Call(ChannelPool channels, Login.Stamp stamp, MethodDescriptor<Request, R> method, CallScope scope) {
         this.channels = channels;
@@ -211,6 +212,7 @@ final class Call<R> {
         try {
             ClientCall<Request, R> started = call == null && end == null ? start() : call;
             if (started != null && end == null && !cancelled && timedOut == null) {
+                uploading = !last;
                 requests.forEach(started::sendMessage);
                 if (last) {
                     started.halfClose();
@@ -428,7 +430,7 @@ final class Call<R> {
 
         @Override
         public void onReady() {
-            if (method.getType() == MethodDescriptor.MethodType.BIDI_STREAMING) {
+            if (uploading) {
                 writable = true;
                 scope.signal();
             }

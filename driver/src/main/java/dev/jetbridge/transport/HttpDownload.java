@@ -65,7 +65,7 @@ final class HttpDownload implements MessageStream {
     }
 
     private @Nullable IpcMessage read() throws SQLException {
-        share.read();
+        share.read(body.received);
         giveBackIfEnded();
         scope.await(() -> closed || get.status() != 0 || get.end().isDone());
         if (get.status() != OK) {
@@ -131,6 +131,7 @@ final class HttpDownload implements MessageStream {
 
     private final class Body extends InputStream {
         private ByteBuffer part = ByteBuffer.allocate(0);
+        private long received;
 
         @Override
         public int read() throws IOException {
@@ -164,7 +165,10 @@ final class HttpDownload implements MessageStream {
             if (next == null && (closed || get.failure() != null)) {
                 throw new IOException(get.failure());
             }
-            part = next == null ? part : ByteBuffer.wrap(next);
+            if (next != null) {
+                part = ByteBuffer.wrap(next);
+                received += next.length;
+            }
             return next != null;
         }
     }

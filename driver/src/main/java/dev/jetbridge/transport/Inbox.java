@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The unread replies of one call, and the choice of when to ask gRPC for another. Asking lets in a message of any size,
- * so a download asks only when its reader waits, or when a message like the last would fit. Until then the server's
- * bytes wait in the HTTP/2 window. The event loop adds and one reader takes.
+ * so a download asks only when its reader waits, or when a message like the last would fit, or would be the only one to
+ * wait. Until then the server's bytes wait in the HTTP/2 window. The event loop adds and one reader takes.
  */
 final class Inbox<R> {
     /** Makes even empty messages count against the read-ahead. */
@@ -18,6 +18,7 @@ final class Inbox<R> {
     private final Queue<R> replies = new ArrayDeque<>();
     private final ReadAhead.@Nullable Share share;
     private long unreadBytes;
+    private long takenBytes;
     private long lastCost = COST_OF_A_MESSAGE;
     private boolean asked;
     private boolean awaited;
@@ -33,7 +34,11 @@ final class Inbox<R> {
 
     /** True if the caller must now ask gRPC for one message. */
     synchronized boolean claimRequest() {
-        boolean wanted = share == null || awaited || unreadBytes < allowance || unreadBytes + lastCost <= share.queue();
+        boolean wanted = share == null
+                || awaited
+                || unreadBytes < allowance
+                || unreadBytes + lastCost <= share.queue()
+                || (replies.isEmpty() && share.admitsNext(lastCost));
         if (asked || !wanted) {
             return false;
         }
@@ -52,12 +57,14 @@ final class Inbox<R> {
     /** The reader is about to take a reply, or to wait for one. Returns whether that made the share grow. */
     synchronized boolean expect() {
         awaited = replies.isEmpty();
-        return share != null && !ended && share.read();
+        return share != null && !ended && share.read(takenBytes);
     }
 
     synchronized @Nullable R take() {
         R reply = replies.poll();
-        unreadBytes -= reply == null ? 0 : cost(reply);
+        long cost = reply == null ? 0 : cost(reply);
+        unreadBytes -= cost;
+        takenBytes += cost;
         return reply;
     }
 

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes that all of a connection's downloads together may hold unread. A download that is being read takes half of
- * what is free. One that is fetched ahead takes a small part, and must leave a quarter of the whole to other results.
+ * what is free, and once it has proved long, all that others leave idle. One that is fetched ahead takes a small part.
+ * Neither the idle bytes nor those fetched ahead come from the last quarter of the whole, which is for other results.
  */
 public final class ReadAhead {
     /** A long link would crawl on less, so a download that is being read gets this part even when nothing is free. */
@@ -33,19 +34,23 @@ public final class ReadAhead {
     /** For a download that is read from the start. It is never refused. */
     public Share forReader() {
         Share share = new Share();
-        share.read();
+        share.read(0);
         return share;
     }
 
     /** For a download that is fetched ahead. Null if there is no room for it. */
     public synchronized @Nullable Share ahead(FlightEndpoint endpoint, long wanted) {
         long bytes = Math.max(wanted, leastFor(endpoint));
-        if (limit - held - bytes < limit / 4) {
+        if (bytes > idle()) {
             return null;
         }
         Share share = new Share();
         share.resize(bytes);
         return share;
+    }
+
+    private long idle() {
+        return limit - held - limit / 4;
     }
 
     /** What a download holds however small its share is. For HTTP, this also keeps the number of sockets down. */
@@ -75,12 +80,17 @@ public final class ReadAhead {
             return bytes - window();
         }
 
-        /** A reader has come to the download. Returns whether the share grew. */
-        boolean read() {
+        /** Whether a message of this size may come while the reader is busy with the one before, even if the queue is smaller. */
+        boolean admitsNext(long size) {
+            return read && size <= bytes;
+        }
+
+        /** A reader that has had so many bytes comes for more. Returns whether the share grew. */
+        boolean read(long soFar) {
             synchronized (ReadAhead.this) {
                 read = true;
-                long due = Math.max(
-                        (limit - held + bytes) / 2, Math.max(limit / READERS_LEAST_PART, StreamWindow.INITIAL));
+                long least = Math.max(limit / READERS_LEAST_PART, StreamWindow.INITIAL);
+                long due = Math.max(Math.max(least, (limit - held + bytes) / 2), soFar > least ? bytes + idle() : 0);
                 boolean grows = due > bytes;
                 resize(Math.max(due, bytes));
                 return grows;

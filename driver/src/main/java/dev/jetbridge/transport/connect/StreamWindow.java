@@ -3,6 +3,7 @@ package dev.jetbridge.transport.connect;
 import io.grpc.Attributes;
 import io.grpc.ClientStreamTracer;
 import io.grpc.Metadata;
+import io.grpc.Status;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,23 +35,38 @@ public final class StreamWindow extends ClientStreamTracer.Factory {
         }
     }
 
+    int size() {
+        return size;
+    }
+
     /** There is one for each attempt. */
     @Override
     public ClientStreamTracer newClientStreamTracer(ClientStreamTracer.StreamInfo info, Metadata headers) {
         return new ClientStreamTracer() {
-            private Attributes transport = Attributes.EMPTY;
+            private @Nullable Http2Socket carrier;
 
             @Override
-            public void streamCreated(Attributes attributes, Metadata headers) {
-                transport = attributes;
+            public void streamCreated(Attributes transport, Metadata headers) {
+                carrier = sockets.apply(transport);
+                if (carrier != null) {
+                    carrier.expect(StreamWindow.this);
+                }
             }
 
             @Override
             public void outboundHeaders() {
-                socket = sockets.apply(transport);
+                socket = carrier;
                 if (socket != null) {
+                    socket.forget(StreamWindow.this);
                     streamId = socket.claimStream();
                     socket.widen(streamId, size);
+                }
+            }
+
+            @Override
+            public void streamClosed(Status status) {
+                if (carrier != null) {
+                    carrier.forget(StreamWindow.this);
                 }
             }
         };

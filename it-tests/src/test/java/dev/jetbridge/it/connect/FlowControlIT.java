@@ -4,11 +4,13 @@ import static dev.jetbridge.it.Jdbc.assertFails;
 import static dev.jetbridge.it.rig.Kind.FETCH;
 import static dev.jetbridge.it.rig.Kind.PLAN;
 import static dev.jetbridge.it.rig.Table.utf8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetbridge.api.CallHeaders;
 import dev.jetbridge.it.rig.ScriptedServer;
 import dev.jetbridge.it.rig.Table;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -23,6 +25,20 @@ class FlowControlIT extends Connecting {
         server.on(FETCH, call -> call.sendForEver(SIXTEENTH_OF_A_MEGABYTE));
         connection.createStatement().executeQuery("SELECT text FROM t").next();
         eventually(() -> server.last(FETCH).sent() > 5 * 16);
+    }
+
+    @Test
+    void aLoneDownloadUsesTheIdleBudgetAndNoMore() throws Exception {
+        server.on(FETCH, call -> call.sendForEver(SIXTEENTH_OF_A_MEGABYTE));
+        ResultSet rows = connect("").createStatement().executeQuery("SELECT text FROM t");
+        int read = 2 * 16;
+        for (int row = 0; row < read; row++) {
+            rows.next();
+        }
+        eventually(() -> server.last(FETCH).sent() > read + 10 * 16);
+        // Time for a server that is not held back to show it.
+        Thread.sleep(300);
+        assertThat(server.last(FETCH).sent()).isLessThan(read + 13 * 16);
     }
 
     @Test
