@@ -4,6 +4,7 @@ import dev.jetbridge.ipc.Column;
 import dev.jetbridge.ipc.ColumnBuilder;
 import dev.jetbridge.ipc.Field;
 import dev.jetbridge.ipc.FixedColumn;
+import dev.jetbridge.types.value.Days;
 import dev.jetbridge.types.value.Refusals;
 import dev.jetbridge.types.value.Temporals;
 import dev.jetbridge.types.value.TextBuffer;
@@ -44,13 +45,13 @@ final class DateCodec extends Codec {
 
             @Override
             Object value(int row) {
-                return LocalDate.ofEpochDay(day(row));
+                return Days.date(day(row));
             }
 
             /** Even 64 bits of milliseconds stay within its range. */
             @Override
             LocalDate getLocalDate(int row) {
-                return LocalDate.ofEpochDay(day(row));
+                return Days.date(day(row));
             }
 
             @Override
@@ -69,7 +70,7 @@ final class DateCodec extends Codec {
 
             @Override
             public String getString(int row) {
-                return text.date(day(row)).take();
+                return Days.text(day(row), text);
             }
         };
     }

@@ -5,6 +5,7 @@ import dev.jetbridge.ipc.ColumnBuilder;
 import dev.jetbridge.ipc.Field;
 import dev.jetbridge.ipc.FixedColumn;
 import dev.jetbridge.ipc.TimeUnit;
+import dev.jetbridge.types.value.Days;
 import dev.jetbridge.types.value.Temporals;
 import dev.jetbridge.types.value.TextBuffer;
 import dev.jetbridge.types.value.WallClock;
@@ -14,7 +15,6 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -55,7 +55,7 @@ final class InstantCodec extends Codec {
                 long count = values.getLong(row);
                 long seconds = unit.seconds(count);
                 ZoneOffset offset = Zones.offsetAt(zone, seconds);
-                return OffsetDateTime.of(LocalDateTime.ofEpochSecond(seconds, unit.nanos(count), offset), offset);
+                return OffsetDateTime.of(Days.dateTime(seconds + offset.getTotalSeconds(), unit.nanos(count)), offset);
             }
 
             @Override

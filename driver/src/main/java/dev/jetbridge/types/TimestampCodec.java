@@ -8,6 +8,7 @@ import dev.jetbridge.ipc.ColumnBuilder;
 import dev.jetbridge.ipc.Field;
 import dev.jetbridge.ipc.FixedColumn;
 import dev.jetbridge.ipc.TimeUnit;
+import dev.jetbridge.types.value.Days;
 import dev.jetbridge.types.value.Refusals;
 import dev.jetbridge.types.value.Temporals;
 import dev.jetbridge.types.value.TextBuffer;
@@ -67,7 +68,7 @@ final class TimestampCodec extends Codec {
             @Override
             LocalDateTime value(int row) {
                 long count = values.getLong(row);
-                return LocalDateTime.ofEpochSecond(wallSeconds(count), unit.nanos(count), ZoneOffset.UTC);
+                return Days.dateTime(wallSeconds(count), unit.nanos(count));
             }
 
             @Override
