@@ -1,6 +1,7 @@
 package dev.jetbridge.types.bind;
 
 import dev.jetbridge.ipc.ColumnBuilder;
+import dev.jetbridge.ipc.buffer.LittleEndian;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.SQLException;
@@ -49,6 +50,7 @@ final class ParameterColumn {
     private final List<Block> blocks = new ArrayList<>(1);
     private Block last = new Block(1, buffer(new byte[Packing.MAX_BYTES]));
     private int rowsInLast;
+    private int used;
 
     ParameterColumn() {
         blocks.add(last);
@@ -56,31 +58,28 @@ final class ParameterColumn {
 
     /** Null stands for a row that has no such parameter. Returns the bytes that it takes, apart from an object. */
     int add(@Nullable Parameter parameter) {
-        ByteBuffer out = startRow();
-        int start = out.position();
-        return endRow(parameter == null ? Packing.ABSENT : pack(parameter, out), start, out.position());
+        ByteBuffer out = startRow().position(used);
+        return endRow(parameter == null ? Packing.ABSENT : pack(parameter, out), out.position());
     }
 
     /** As {@link #add}, for the bits of an int, a long or a double. */
     int addNumber(Packing packing, long bits) {
         ByteBuffer out = startRow();
-        int start = out.position();
-        if (packing == Packing.INT) {
-            out.putInt((int) bits);
-        } else {
-            out.putLong(bits);
-        }
-        return endRow(packing, start, out.position());
+        int start = used;
+        LittleEndian.putLong(Packing.array(out), start, bits);
+        return endRow(packing, start + (packing == Packing.INT ? Integer.BYTES : Long.BYTES));
     }
 
     private ByteBuffer startRow() {
-        if (rowsInLast == last.cells.length || last.bytes.remaining() < Packing.MAX_BYTES) {
+        if (rowsInLast == last.cells.length || last.bytes.capacity() - used < Packing.MAX_BYTES) {
             makeRoom();
         }
         return last.bytes;
     }
 
-    private int endRow(Packing packing, int start, int end) {
+    private int endRow(Packing packing, int end) {
+        int start = used;
+        used = end;
         last.cells[rowsInLast++] = end << PACKING_BITS | packing.code();
         last.packings |= packing.bit();
         return Integer.BYTES + end - start;
@@ -103,22 +102,23 @@ final class ParameterColumn {
     private void makeRoom() {
         ByteBuffer bytes = last.bytes;
         if (rowsInLast == BLOCK_ROWS) {
-            last.bytes = copy(bytes, bytes.position());
-            last = new Block(BLOCK_ROWS, bytes.clear());
+            last.bytes = copy(bytes, used);
+            last = new Block(BLOCK_ROWS, bytes);
             blocks.add(last);
             rowsInLast = 0;
+            used = 0;
             return;
         }
         if (rowsInLast == last.cells.length) {
             last.cells = Arrays.copyOf(last.cells, 2 * rowsInLast);
         }
-        if (bytes.remaining() < Packing.MAX_BYTES) {
+        if (bytes.capacity() - used < Packing.MAX_BYTES) {
             last.bytes = copy(bytes, 2 * bytes.capacity());
         }
     }
 
     private static ByteBuffer copy(ByteBuffer bytes, int capacity) {
-        return buffer(Arrays.copyOf(Packing.array(bytes), capacity)).position(bytes.position());
+        return buffer(Arrays.copyOf(Packing.array(bytes), capacity));
     }
 
     private static ByteBuffer buffer(byte[] bytes) {
@@ -133,6 +133,10 @@ final class ParameterColumn {
     /** Whether every value in this row's block has a packing of the set. */
     boolean hasOnly(int set, int row) {
         return (blocks.get(row / BLOCK_ROWS).packings & ~set) == 0;
+    }
+
+    boolean mayHoldText() {
+        return blocks.stream().anyMatch(block -> (block.packings & (Packing.TEXT.bit() | Packing.OBJECT.bit())) != 0);
     }
 
     /** Of some rows in one block. */

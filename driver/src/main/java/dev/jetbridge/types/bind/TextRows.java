@@ -25,7 +25,7 @@ record TextRows(BitSet rows, Field field) {
 
     /** The text that the driver cannot read as the declared type. It goes as text, for the server to read. */
     static @Nullable TextRows unreadable(Field declared, ParameterColumn column, int size) throws SQLException {
-        if (declared.type() instanceof ArrowType.Utf8) {
+        if (declared.type() instanceof ArrowType.Utf8 || !column.mayHoldText()) {
             return null;
         }
         Codec codec = Codec.of(declared);
