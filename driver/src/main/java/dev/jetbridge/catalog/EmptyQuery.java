@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
-import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 
 /** Finds a table's columns from a query for none of its rows, on a server whose listing of tables leaves them out. */
 final class EmptyQuery {
@@ -45,9 +44,7 @@ final class EmptyQuery {
     }
 
     private String quoted(TableName table, CallScope scope) throws SQLException {
-        String quote = server.find(SqlInfo.SQL_IDENTIFIER_QUOTE_CHAR, String.class, scope)
-                .filter(told -> told.equals("`"))
-                .orElse("\"");
+        String quote = server.identifierQuote(scope);
         return parts(table)
                 .map(part -> quote + part.replace(quote, quote + quote) + quote)
                 .collect(Collectors.joining("."));

@@ -217,6 +217,13 @@ public final class ServerInfo {
                 .map(type::cast);
     }
 
+    /** The mark around a name. No other that a server may claim is safe to write, so it is a backtick or SQL's own. */
+    public String identifierQuote(CallScope scope) throws SQLException {
+        return find(SqlInfo.SQL_IDENTIFIER_QUOTE_CHAR, String.class, scope)
+                .filter(told -> told.equals("`"))
+                .orElse("\"");
+    }
+
     /**
      * Throws if calls do not reach the server just now, as far as the driver can tell. That tells a bare {@code
      * UNIMPLEMENTED} of the server's from a gateway's.

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values and names into SQL, in the spellings that this server has been seen to read rightly. */
@@ -103,11 +102,7 @@ public final class Inliner {
 
     /** A name that comes in SQL's quotes, or in the server's, is taken out of them first. */
     public String quoteIdentifier(String given, CallScope scope) throws SQLException {
-        String quote = connection
-                .server()
-                .find(SqlInfo.SQL_IDENTIFIER_QUOTE_CHAR, String.class, scope)
-                .filter(told -> told.equals("`"))
-                .orElse("\"");
+        String quote = connection.server().identifierQuote(scope);
         boolean quoted = given.length() > 2
                 && Stream.of(quote, "\"").anyMatch(mark -> given.startsWith(mark) && given.endsWith(mark));
         String name = quoted ? given.substring(1, given.length() - 1) : given;
