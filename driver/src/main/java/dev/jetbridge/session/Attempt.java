@@ -81,6 +81,9 @@ public final class Attempt {
     /** Makes a call that runs a statement with these effects. */
     public <T> T call(Operation operation, Effects effects, Step<T> call) throws SQLException {
         scope.check();
+        if (operation.mayWrite()) {
+            session.closing().await(scope);
+        }
         if (!hasLeftIssuer() && !session.isReady()) {
             failure = new Failure(
                     operation,

@@ -93,16 +93,25 @@ public final class PreparedHandle {
                 // The prepare failed, so there is nothing to close.
             }
         };
+        List<ByteString> closing = session.closing().beforePrepare(scope);
+        PreparedHandle prepared;
         PhaseTimer timer = PhaseTimer.begin(Phase.PREPARE);
         try {
             List<ByteString> replies = attempt.call(
                     mayRunWhilePreparing(sql) ? Operation.WRITE : Operation.IDEMPOTENT,
                     Effects.READ,
                     () -> session.client().doAction("CreatePreparedStatement", body, scope, closeLate));
-            return new PreparedHandle(connection, context, sql, replies, scope);
+            prepared = new PreparedHandle(connection, context, sql, replies, scope);
         } finally {
             timer.finish(0, 0);
         }
+        if (!closing.contains(prepared.handle) || attempt.mayHaveRun()) {
+            return prepared;
+        }
+        // The earlier close may come after this prepare, and would then end the new statement.
+        session.closing().noteRepeatedHandle();
+        prepared.close(scope);
+        return create(connection, sql, attempt);
     }
 
     /** Nothing but a single query or DML statement is sure not to. */
@@ -237,13 +246,13 @@ public final class PreparedHandle {
                                 .contains(handle.toString(StandardCharsets.ISO_8859_1)));
     }
 
-    /** A server may take an empty handle to mean all of the user's statements. */
+    /** Does not wait for the answer. A server may take an empty handle to mean all of the user's statements. */
     public void close(CallScope scope) {
         if (!handle.isEmpty() && !session().hasEnded() && !closed.getAndSet(true)) {
             MessageLite request = ActionClosePreparedStatementRequest.newBuilder()
                     .setPreparedStatementHandle(handle)
                     .build();
-            session().cleanUp("ClosePreparedStatement", body(request, wrapsRequests), scope);
+            session().closeHandle(handle, body(request, wrapsRequests), scope);
         }
     }
 

@@ -43,6 +43,7 @@ public final class Session {
     private final FlightSqlConnection connection;
     private final FlightClient client;
     private final HandleCache handles;
+    private final ClosingHandles closing = new ClosingHandles();
     private final OpenResults results;
     private final LossDetector losses;
     private final ScopedLock restoring = new ScopedLock();
@@ -92,6 +93,10 @@ public final class Session {
 
     public HandleCache handles() {
         return handles;
+    }
+
+    ClosingHandles closing() {
+        return closing;
     }
 
     public Context context() throws SQLException {
@@ -435,7 +440,7 @@ public final class Session {
 
     /** Sends an action that frees something on the server, and tells whether it answered. A failure is no error. */
     boolean cleanUp(String type, ByteString body, CallScope scope) {
-        if (scope.isStopped() || Thread.currentThread().isInterrupted()) {
+        if (cannotWait(scope)) {
             client.doActionAsync(type, body);
             return false;
         }
@@ -447,8 +452,34 @@ public final class Session {
         }
     }
 
+    /** A session that the driver has named serves one call at a time, so only there is the answer waited for. */
+    void closeHandle(ByteString handle, ByteString request, CallScope scope) {
+        String type = "ClosePreparedStatement";
+        if (named) {
+            cleanUp(type, request, scope);
+            return;
+        }
+        try {
+            closing.add(
+                    handle,
+                    cannotWait(scope) ? client.doActionAsync(type, request) : client.startCleanUp(type, request, scope),
+                    scope);
+        } catch (SQLException e) {
+            // As for any clean-up, a failure is no error.
+        }
+    }
+
+    private static boolean cannotWait(CallScope scope) {
+        return scope.isStopped() || Thread.currentThread().isInterrupted();
+    }
+
     void close(CallScope scope) {
         handles.close(scope);
+        try {
+            closing.await(scope);
+        } catch (SQLException outOfTime) {
+            // The rest is then sent without waiting.
+        }
         Transaction open = transaction;
         if (open != null) {
             open.abandon(scope);

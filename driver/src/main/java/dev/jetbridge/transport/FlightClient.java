@@ -48,6 +48,9 @@ public interface FlightClient extends AutoCloseable {
     /** An action that frees something. Unlike other calls, it may leave on any socket. */
     void doCleanUp(String type, ByteString body, CallScope scope) throws SQLException;
 
+    /** As {@link #doActionAsync}, with the application's call headers and a fresh token, which alone it may wait for. */
+    CompletionStage<?> startCleanUp(String type, ByteString body, CallScope scope) throws SQLException;
+
     /**
      * Uploads as fast as the server takes it, and returns the metadata of every reply once the call has ended well. If
      * the source throws, the call is cancelled, so the server cannot take the upload for complete.

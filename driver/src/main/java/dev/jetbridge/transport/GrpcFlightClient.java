@@ -14,10 +14,12 @@ import dev.jetbridge.transport.connect.Route;
 import dev.jetbridge.transport.connect.Threads;
 import dev.jetbridge.transport.wire.FlightMethods;
 import dev.jetbridge.transport.wire.Marshalling.Request;
+import io.grpc.Metadata;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -128,11 +130,30 @@ public final class GrpcFlightClient implements FlightClient {
 
     @Override
     public CompletionStage<List<ByteString>> doActionAsync(String type, ByteString body) {
-        CallScope scope = CallScope.within(Duration.ZERO);
-        Call<Result> call =
-                new Call<>(server.channels(), server.login().cleanUpStamp(), FlightMethods.DO_ACTION, scope);
-        hosts.track(call.within(ASYNC_ACTION_LIMIT).send(action(type, body)).ending());
-        return call.ending().thenApply(GrpcFlightClient::bodies);
+        return sendOff(action(type, body), server.login().cleanUpStamp(), new Metadata())
+                .thenApply(GrpcFlightClient::bodies);
+    }
+
+    @Override
+    public CompletionStage<?> startCleanUp(String type, ByteString body, CallScope scope) throws SQLException {
+        return sendOff(
+                action(type, body),
+                server.login().stamp(scope),
+                server.login().hook().ask());
+    }
+
+    private CompletableFuture<List<Result>> sendOff(Request action, Login.Stamp stamp, Metadata headers) {
+        CompletableFuture<List<Result>> ending = new Call<>(
+                        server.channels(),
+                        stamp.inBackground(),
+                        FlightMethods.DO_ACTION,
+                        CallScope.within(Duration.ZERO))
+                .withHeaders(headers)
+                .within(ASYNC_ACTION_LIMIT)
+                .send(action)
+                .ending();
+        hosts.track(ending);
+        return ending;
     }
 
     @Override

@@ -45,6 +45,13 @@ final class Login {
     private volatile String lastAuthorization = "";
     private volatile boolean pinned;
 
+    private enum Role {
+        IN_SESSION,
+        ON_ANY_SOCKET,
+        /** On any socket too. Its reply may come after that of a later call, so its token and cookies are not taken. */
+        IN_BACKGROUND
+    }
+
     /** The token that the server issued in return for the client's own credentials. Guarded by itself. */
     private static final class Bearer {
         private String own = "";
@@ -178,7 +185,7 @@ final class Login {
     /** The server's token names its session, so a fresher one of the client's own would silently start another. */
     private @Nullable Stamp sessionStamp() {
         synchronized (bearer) {
-            return bearer.issued == null ? null : new Stamp(bearer.issued, true);
+            return bearer.issued == null ? null : new Stamp(bearer.issued, Role.IN_SESSION);
         }
     }
 
@@ -189,7 +196,7 @@ final class Login {
     Stamp cleanUpStamp() {
         Stamp fresh = stampNow();
         synchronized (bearer) {
-            return new Stamp(fresh == null ? bearer.own : fresh.authorization, false);
+            return new Stamp(fresh == null ? bearer.own : fresh.authorization, Role.ON_ANY_SOCKET);
         }
     }
 
@@ -199,7 +206,7 @@ final class Login {
                 secrets.add(own);
                 bearer.own = own;
             }
-            return new Stamp(bearer.issued == null ? own : bearer.issued, true);
+            return new Stamp(bearer.issued == null ? own : bearer.issued, Role.IN_SESSION);
         }
     }
 
@@ -224,17 +231,17 @@ final class Login {
     /** The login as one call uses it. */
     final class Stamp {
         private final String authorization;
-        private final boolean needsSession;
+        private final Role role;
 
-        private Stamp(String authorization, boolean needsSession) {
+        private Stamp(String authorization, Role role) {
             this.authorization = authorization;
-            this.needsSession = needsSession;
+            this.role = role;
         }
 
         /** Whether the call may leave on this socket. On the event loop only. */
         @SuppressWarnings("ReferenceEquality") // A new socket may have the addresses of an old one.
         boolean admits(Attributes socket) {
-            if (!needsSession) {
+            if (role != Role.IN_SESSION) {
                 return true;
             }
             // A server that hands out no token or cookie may know its session by the client's own token.
@@ -246,8 +253,12 @@ final class Login {
             return true;
         }
 
+        Stamp inBackground() {
+            return new Stamp(authorization, Role.IN_BACKGROUND);
+        }
+
         Stamp onAnySocket() {
-            return new Stamp(authorization, false);
+            return new Stamp(authorization, Role.ON_ANY_SOCKET);
         }
 
         Secrets secrets() {
@@ -268,6 +279,9 @@ final class Login {
 
         /** Takes tokens and cookies from the call's headers or trailers. */
         void absorb(Metadata reply) {
+            if (role == Role.IN_BACKGROUND) {
+                return;
+            }
             String token = reply.get(AUTHORIZATION);
             // An echo of the call's own token is no news, and by now may be older than the one in use.
             if (token != null && token.regionMatches(true, 0, "Bearer ", 0, 7) && !token.equals(authorization)) {

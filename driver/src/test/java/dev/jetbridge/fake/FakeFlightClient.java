@@ -245,6 +245,11 @@ public final class FakeFlightClient implements FlightClient {
     }
 
     @Override
+    public CompletionStage<?> startCleanUp(String type, ByteString body, CallScope scope) {
+        return doActionAsync(type, body);
+    }
+
+    @Override
     public FlightInfo takeSqlInfoReply() {
         return null;
     }

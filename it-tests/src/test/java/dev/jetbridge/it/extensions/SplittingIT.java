@@ -222,7 +222,7 @@ class SplittingIT extends Scripted {
         PreparedStatement query = connection.prepareStatement("SELECT ?");
         QueryParts first = with(query, 1).unwrap(SplitQuery.class).split();
         QueryParts second = with(query, 2).unwrap(SplitQuery.class).split();
-        assertThat(server.openHandles()).hasSize(2);
+        assertThat(server.awaitOpenHandles(2)).hasSize(2);
         assertThat(server.calls(PLAN))
                 .extracting(Call::handle)
                 .containsExactlyInAnyOrderElementsOf(server.openHandles());

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -194,14 +195,24 @@ public final class ScriptedServer implements AutoCloseable {
 
     /** The calls of a kind, allowing a minute for there to be this many. */
     public List<Call> await(Kind kind, int count) {
+        await(() -> calls(kind).size() >= count, count + " of " + kind);
+        return calls(kind);
+    }
+
+    /** The open handles, allowing a minute for closes that are on their way to leave only this many. */
+    public List<String> awaitOpenHandles(int count) {
+        await(() -> openHandles().size() <= count, count + " open handles");
+        return openHandles();
+    }
+
+    private void await(BooleanSupplier condition, String expected) {
         long start = System.nanoTime();
-        while (calls(kind).size() < count) {
+        while (!condition.getAsBoolean()) {
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new AssertionError("Expected " + count + " of " + kind + " among " + calls());
+                throw new AssertionError("Expected " + expected + " after " + calls());
             }
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2));
         }
-        return calls(kind);
     }
 
     public void clearCalls() {

@@ -101,7 +101,7 @@ class QuirksIT extends Scripted {
         assertThat(firstColumn(with(connection.prepareStatement("SELECT ?"), 7).executeQuery()))
                 .containsExactly(7);
         assertThat(server.last(PLAN).sql()).isEqualTo(sent);
-        assertThat(server.openHandles()).hasSize(1);
+        assertThat(server.awaitOpenHandles(1)).hasSize(1);
     }
 
     @ParameterizedTest
@@ -196,6 +196,7 @@ class QuirksIT extends Scripted {
             with(statement, 6).addBatch();
             assertThat(statement.executeBatch()).containsExactly(1, 1);
         }
+        server.await(CLOSE, 1);
         assertThat(server.kinds()).containsExactly(PREPARE, BIND, UPDATE, BIND, UPDATE, CLOSE);
         assertThat(server.last(BIND).values().column(0)).containsExactly(6);
         assertThat(server.last(PREPARE).request(Flight.Action.class).getBody())

@@ -54,13 +54,13 @@ class CacheIT extends Scripted {
         for (int i = 0; i < 4; i++) {
             request(connection, QUERY, i);
         }
+        int kept = reply == BindReply.NEW_HANDLE_NOT_BINDABLE ? 0 : 1;
+        server.awaitOpenHandles(kept);
         server.clearCalls();
         request(connection, QUERY, 9);
+        server.awaitOpenHandles(kept);
         assertThat(server.kinds())
-                .isEqualTo(
-                        reply == BindReply.NEW_HANDLE_NOT_BINDABLE
-                                ? List.of(PREPARE, BIND, PLAN, FETCH, CLOSE)
-                                : List.of(BIND, PLAN, FETCH));
+                .isEqualTo(kept == 0 ? List.of(PREPARE, BIND, PLAN, FETCH, CLOSE) : List.of(BIND, PLAN, FETCH));
         connection.close();
         assertThat(server.openHandles()).isEmpty();
     }
@@ -75,7 +75,7 @@ class CacheIT extends Scripted {
             rows(other.executeQuery());
         }
         assertThat(server.calls(BIND)).extracting(Call::handle).containsExactly("handle-1", "handle-1", "handle-2");
-        assertThat(server.openHandles()).hasSize(1);
+        assertThat(server.awaitOpenHandles(1)).hasSize(1);
     }
 
     @ParameterizedTest
@@ -85,7 +85,7 @@ class CacheIT extends Scripted {
         for (int i = 0; i < 10; i++) {
             request(sized, QUERY + " -- " + i, i);
         }
-        assertThat(server.openHandles()).hasSize(kept);
+        assertThat(server.awaitOpenHandles(kept)).hasSize(kept);
     }
 
     @Test
@@ -96,7 +96,7 @@ class CacheIT extends Scripted {
                 rows(query.executeQuery());
                 with(write, 1).executeUpdate();
             }
-            assertThat(server.openHandles()).isEmpty();
+            assertThat(server.awaitOpenHandles(0)).isEmpty();
         }
         request(connection, QUERY, 1);
         server.forgetHandles();
@@ -110,7 +110,7 @@ class CacheIT extends Scripted {
         try (PreparedStatement statement = connection.prepareStatement(QUERY)) {
             assertThat(with(statement, 1).executeQuery().next()).isTrue();
         }
-        assertThat(server.openHandles()).isEmpty();
+        assertThat(server.awaitOpenHandles(0)).isEmpty();
     }
 
     @Test

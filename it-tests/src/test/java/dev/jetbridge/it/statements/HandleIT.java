@@ -65,6 +65,7 @@ class HandleIT extends Scripted {
             assertEchoes(statement, 2);
             statement.executeUpdate();
         }
+        server.await(CLOSE, 1);
         assertThat(server.calls(PREPARE, BIND, PLAN, UPDATE, CLOSE))
                 .extracting(Call::kind, Call::handle)
                 .containsExactly(
@@ -224,7 +225,7 @@ class HandleIT extends Scripted {
         PreparedStatement statement = with(connection.prepareStatement(QUERY), 1);
         ResultSet result = statement.executeQuery();
         connection.close();
-        assertThat(server.openHandles()).isEmpty();
+        assertThat(server.awaitOpenHandles(0)).isEmpty();
         assertThat(statement.isClosed()).isTrue();
         assertThat(result.isClosed()).isTrue();
         assertFails("08003", statement::executeQuery);

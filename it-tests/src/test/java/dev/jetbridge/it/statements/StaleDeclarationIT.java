@@ -114,7 +114,7 @@ class StaleDeclarationIT extends Scripted {
 
         assertThat(firstColumn(open)).containsExactly(7);
         query.close();
-        assertThat(server.openHandles()).isEmpty();
+        assertThat(server.awaitOpenHandles(0)).isEmpty();
     }
 
     @ParameterizedTest

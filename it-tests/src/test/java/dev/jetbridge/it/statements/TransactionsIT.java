@@ -78,7 +78,7 @@ class TransactionsIT extends Scripted {
                 .extracting(Call::transactionId)
                 .containsExactly(null, "transaction-1", "transaction-1", "transaction-2", null);
         assertThat(server.calls(PREPARE)).hasSize(4);
-        assertThat(server.openHandles()).hasSize(1);
+        assertThat(server.awaitOpenHandles(1)).hasSize(1);
     }
 
     @Test
