@@ -128,7 +128,7 @@ public final class Harness {
     private Duration warmUpTime(Workload workload) {
         long millis = switch (workload.task()) {
             case FIRST_ROW -> 0;
-            case PLAIN_QUERIES, PREPARED_QUERIES -> workload.setting() == Setting.LATENCY ? 2000 : 8000;
+            case PLAIN_QUERIES, PREPARED_QUERIES -> workload.setting() == Setting.LATENCY ? 2000 : 20_000;
             default -> workload.data().columns().size() == 1 ? 1000 : 4000;
         };
         return Duration.ofMillis(millis / divisor);

@@ -7,11 +7,12 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.Meta;
 
@@ -20,8 +21,14 @@ import org.apache.calcite.avatica.Meta;
  * Avatica's class stands in for the methods that no workload calls.
  */
 final class ReadyRows extends AvaticaResultSet {
+    private static final long DAY_MICROS = TimeUnit.DAYS.toMicros(1);
+
     private final long[][] numbers;
     private final byte[][][] texts;
+    /** By day since 1970. They are immutable, so each is made once. */
+    private final LocalDate[] dates =
+            IntStream.range(0, 1 << 15).mapToObj(LocalDate::ofEpochDay).toArray(LocalDate[]::new);
+
     private final int size;
     private final int period;
     private int read;
@@ -102,7 +109,7 @@ final class ReadyRows extends AvaticaResultSet {
     @Override
     public Timestamp getTimestamp(int column) {
         Timestamp timestamp = new Timestamp(getLong(column) / 1_000_000 * 1000);
-        timestamp.setNanos(nanos(column));
+        timestamp.setNanos((int) (getLong(column) % 1_000_000) * 1000);
         return timestamp;
     }
 
@@ -113,9 +120,11 @@ final class ReadyRows extends AvaticaResultSet {
     }
 
     private Object temporal(int column, Class<?> type) {
+        long number = getLong(column);
         return type == LocalDate.class
-                ? LocalDate.ofEpochDay(getLong(column))
-                : LocalDateTime.ofEpochSecond(getLong(column) / 1_000_000, nanos(column), ZoneOffset.UTC);
+                ? dates[(int) number]
+                : LocalDateTime.of(
+                        dates[(int) (number / DAY_MICROS)], LocalTime.ofNanoOfDay(number % DAY_MICROS * 1000));
     }
 
     private Object other(int column, Class<?> type) {
@@ -127,9 +136,5 @@ final class ReadyRows extends AvaticaResultSet {
             return getDouble(column);
         }
         return type == String.class ? getString(column) : getBigDecimal(column);
-    }
-
-    private int nanos(int column) {
-        return (int) (getLong(column) % 1_000_000) * 1000;
     }
 }
