@@ -15,7 +15,6 @@ import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameListener;
 import io.netty.handler.codec.http2.Http2FrameListenerDecorator;
-import io.netty.handler.codec.http2.Http2LocalFlowController;
 import io.netty.handler.codec.http2.Http2Stream;
 import java.util.HashSet;
 import java.util.Objects;
@@ -99,7 +98,7 @@ final class Http2Socket {
     private void tune(Http2ConnectionHandler http2) {
         http2.setCumulator(Http2Socket::cumulate);
         http2.decoder().frameListener(new SmallFrameCopier(http2.decoder().frameListener()));
-        ((DefaultHttp2LocalFlowController) http2.decoder().flowController()).windowUpdateRatio(REFILL_AT);
+
         socket.pipeline().addLast(new EarlyWidener());
         widen(0, SOCKET_WINDOW);
     }
@@ -121,11 +120,12 @@ final class Http2Socket {
         if (http2 == null || stream == null) {
             return false;
         }
-        Http2LocalFlowController flow = http2.decoder().flowController();
+        var flow = (DefaultHttp2LocalFlowController) http2.decoder().flowController();
         int more = size - flow.initialWindowSize(stream);
         try {
             if (more > 0) {
                 flow.incrementWindowSize(stream, more);
+                flow.windowUpdateRatio(stream, REFILL_AT);
             }
         } catch (Http2Exception e) {
             socket.pipeline().fireExceptionCaught(e);

@@ -7,6 +7,7 @@ import static dev.jetbridge.it.rig.Table.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetbridge.api.CallHeaders;
+import dev.jetbridge.it.rig.Call;
 import dev.jetbridge.it.rig.ScriptedServer;
 import dev.jetbridge.it.rig.Table;
 import java.sql.Connection;
@@ -14,7 +15,10 @@ import java.sql.ResultSet;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
+import org.apache.arrow.flight.impl.Flight.FlightInfo;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A download whose HTTP/2 window is not widened is only slow, so no other test would notice. */
 class FlowControlIT extends Connecting {
@@ -27,18 +31,28 @@ class FlowControlIT extends Connecting {
         eventually(() -> server.last(FETCH).sent() > 5 * 16);
     }
 
-    @Test
-    void aLoneDownloadUsesTheIdleBudgetAndNoMore() throws Exception {
-        server.on(FETCH, call -> call.sendForEver(SIXTEENTH_OF_A_MEGABYTE));
+    /** At another location, the download is the first stream of its socket. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLoneDownloadKeepsTheIdleBudgetFullAndUsesNoMore(boolean elsewhere) throws Exception {
+        ScriptedServer source = elsewhere ? closing(ScriptedServer.start()) : server;
+        source.on(FETCH, call -> call.sendForEver(SIXTEENTH_OF_A_MEGABYTE));
+        server.on(
+                PLAN,
+                call -> call.send(FlightInfo.newBuilder()
+                        .addEndpoint(Call.endpoint("t", "grpc://" + address(source)))
+                        .build()));
         ResultSet rows = connect("").createStatement().executeQuery("SELECT text FROM t");
-        int read = 2 * 16;
-        for (int row = 0; row < read; row++) {
-            rows.next();
+        for (int megabytes = 2; megabytes <= 16; megabytes += 2) {
+            for (int row = 0; row < 2 * 16; row++) {
+                rows.next();
+            }
+            int due = (megabytes + 10) * 16;
+            eventually(() -> source.last(FETCH).sent() > due);
         }
-        eventually(() -> server.last(FETCH).sent() > read + 10 * 16);
         // Time for a server that is not held back to show it.
         Thread.sleep(300);
-        assertThat(server.last(FETCH).sent()).isLessThan(read + 13 * 16);
+        assertThat(source.last(FETCH).sent()).isLessThan((16 + 13) * 16);
     }
 
     @Test
