@@ -137,8 +137,8 @@ public final class Attempt {
         facts.add(fact);
     }
 
-    boolean hasRetried() {
-        return facts.contains(RetryDecision.Fact.RETRIED);
+    boolean has(RetryDecision.Fact fact) {
+        return facts.contains(fact);
     }
 
     void forget(RetryDecision.Fact fact) {
@@ -154,6 +154,7 @@ public final class Attempt {
         scope.check();
         facts.remove(RetryDecision.Fact.HANDLE);
         facts.remove(RetryDecision.Fact.OLD_HANDLE);
+        facts.remove(RetryDecision.Fact.BESIDE_CLOSE);
         Session current = connection.liveSession();
         session = issuer == null || issuer.isOnHostOf(current) ? current : issuer;
         if (session.equals(current)) {

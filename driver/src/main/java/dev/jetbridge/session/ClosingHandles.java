@@ -15,30 +15,35 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * it, because an open handle may hold a lock, and a write that is refused cannot be sent again.
  */
 final class ClosingHandles {
+    /** From the time that a close is sent. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     /** Each takes one of the socket's streams, of which servers often allow 100. */
     private static final int MOST_UNANSWERED = 16;
 
-    private record Closing(ByteString handle, CompletableFuture<?> answer) {}
+    private record Closing(ByteString handle, CompletableFuture<?> answer, long sentAt) {
+        Duration patienceLeft() {
+            return answer.isDone() ? Duration.ZERO : LONGEST_WAIT.minusNanos(System.nanoTime() - sentAt);
+        }
+    }
 
     private final Queue<Closing> closing = new ConcurrentLinkedQueue<>();
     private volatile boolean handlesRepeat;
 
     /** Waits only if the server has fallen far behind. */
     void add(ByteString handle, CompletionStage<?> answer, CallScope scope) throws SQLException {
-        closing.add(new Closing(handle, answer.toCompletableFuture()));
+        closing.add(new Closing(handle, answer.toCompletableFuture(), System.nanoTime()));
         if (unanswered().size() > MOST_UNANSWERED) {
             await(scope);
         }
     }
 
-    /** For a prepare that is about to leave: the handles that a late close could still take from it. */
-    List<ByteString> beforePrepare(CallScope scope) throws SQLException {
-        if (handlesRepeat) {
-            await(scope);
+    /** For a prepare that is about to leave: the handles that the server may still have when it arrives. */
+    List<ByteString> beforePrepare(Attempt attempt) throws SQLException {
+        if (handlesRepeat || attempt.has(RetryDecision.Fact.PREPARED_AGAIN)) {
+            await(attempt.scope());
         }
-        return unanswered();
+        return unanswered().stream().map(Closing::handle).toList();
     }
 
     /** The server gives the same handle again, as when it names a statement by its text. Prepares wait from now on. */
@@ -46,25 +51,14 @@ final class ClosingHandles {
         handlesRepeat = true;
     }
 
-    /** A close that stays unanswered is waited for only once. */
     void await(CallScope scope) throws SQLException {
-        if (!unanswered().isEmpty()) {
-            List<Closing> awaited = List.copyOf(closing);
-            try {
-                scope.awaitAtMost(
-                        CompletableFuture.allOf(
-                                awaited.stream().map(Closing::answer).toArray(CompletableFuture<?>[]::new)),
-                        LONGEST_WAIT);
-            } finally {
-                closing.removeAll(awaited);
-            }
+        for (Closing close : unanswered()) {
+            scope.awaitAtMost(close.answer, close.patienceLeft());
         }
     }
 
-    private List<ByteString> unanswered() {
-        closing.removeIf(close -> close.answer.isDone());
-        return closing.isEmpty()
-                ? List.of()
-                : closing.stream().map(Closing::handle).toList();
+    private List<Closing> unanswered() {
+        closing.removeIf(close -> close.patienceLeft().compareTo(Duration.ZERO) <= 0);
+        return List.copyOf(closing);
     }
 }

@@ -93,7 +93,10 @@ public final class PreparedHandle {
                 // The prepare failed, so there is nothing to close.
             }
         };
-        List<ByteString> closing = session.closing().beforePrepare(scope);
+        List<ByteString> closing = session.closing().beforePrepare(attempt);
+        if (!closing.isEmpty()) {
+            attempt.note(RetryDecision.Fact.BESIDE_CLOSE);
+        }
         PreparedHandle prepared;
         PhaseTimer timer = PhaseTimer.begin(Phase.PREPARE);
         try {
@@ -101,6 +104,7 @@ public final class PreparedHandle {
                     mayRunWhilePreparing(sql) ? Operation.WRITE : Operation.IDEMPOTENT,
                     Effects.READ,
                     () -> session.client().doAction("CreatePreparedStatement", body, scope, closeLate));
+            attempt.forget(RetryDecision.Fact.BESIDE_CLOSE);
             prepared = new PreparedHandle(connection, context, sql, replies, scope);
         } finally {
             timer.finish(0, 0);
@@ -177,7 +181,7 @@ public final class PreparedHandle {
     /** Tells the attempt that its next calls carry this handle. */
     public void useIn(Attempt attempt) {
         attempt.note(RetryDecision.Fact.HANDLE);
-        if (updated || !isFreshIn(attempt.scope()) || attempt.hasRetried()) {
+        if (updated || !isFreshIn(attempt.scope()) || attempt.has(RetryDecision.Fact.RETRIED)) {
             attempt.note(RetryDecision.Fact.OLD_HANDLE);
         }
     }

@@ -24,6 +24,8 @@ enum RetryDecision {
         HANDLE,
         /** That handle is from an earlier execution or bind, so the server may have forgotten it. */
         OLD_HANDLE,
+        /** The call was a prepare, and the close of another handle was unanswered. */
+        BESIDE_CLOSE,
         RETRIED,
         RESTORED_SESSION,
         /** A new login has been tried, or these credentials cannot give one. */
@@ -61,7 +63,9 @@ enum RetryDecision {
                 || operation == Operation.FETCH_REUSABLE
                 || (operation == Operation.READ && facts.contains(Fact.RETRY_READS));
         boolean mayLogIn = !facts.contains(Fact.NO_NEW_LOGIN);
-        boolean mayPrepare = facts.contains(Fact.HANDLE) && !facts.contains(Fact.PREPARED_AGAIN);
+        // A server that limits its handles has room again once the close has arrived.
+        boolean crowded = failure == FailureKind.EXHAUSTED && facts.contains(Fact.BESIDE_CLOSE);
+        boolean mayPrepare = (crowded || facts.contains(Fact.HANDLE)) && !facts.contains(Fact.PREPARED_AGAIN);
         boolean oldHandle = facts.contains(Fact.OLD_HANDLE);
         return switch (failure) {
             case NOT_SENT -> RETRY_LATER;
@@ -74,7 +78,7 @@ enum RetryDecision {
             case NOT_FOUND -> mayPrepare && harmless ? PREPARE_AGAIN : FAIL;
             // A handle that the server has forgotten has no status of its own.
             case INCONCLUSIVE, BARE_UNIMPLEMENTED, EXHAUSTED, UNIMPLEMENTED, REJECTED, FAILED ->
-                mayPrepare && harmless && oldHandle ? PREPARE_AGAIN : FAIL;
+                mayPrepare && harmless && (oldHandle || crowded) ? PREPARE_AGAIN : FAIL;
             case LOCAL, UNSENDABLE -> FAIL;
         };
     }

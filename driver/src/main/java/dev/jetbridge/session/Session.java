@@ -440,7 +440,7 @@ public final class Session {
 
     /** Sends an action that frees something on the server, and tells whether it answered. A failure is no error. */
     boolean cleanUp(String type, ByteString body, CallScope scope) {
-        if (cannotWait(scope)) {
+        if (scope.cannotWait()) {
             client.doActionAsync(type, body);
             return false;
         }
@@ -460,31 +460,26 @@ public final class Session {
             return;
         }
         try {
-            closing.add(
-                    handle,
-                    cannotWait(scope) ? client.doActionAsync(type, request) : client.startCleanUp(type, request, scope),
-                    scope);
+            closing.add(handle, client.startCleanUp(type, request, scope), scope);
         } catch (SQLException e) {
             // As for any clean-up, a failure is no error.
         }
     }
 
-    private static boolean cannotWait(CallScope scope) {
-        return scope.isStopped() || Thread.currentThread().isInterrupted();
-    }
-
     void close(CallScope scope) {
         handles.close(scope);
-        try {
-            closing.await(scope);
-        } catch (SQLException outOfTime) {
-            // The rest is then sent without waiting.
-        }
+
         Transaction open = transaction;
         if (open != null) {
             open.abandon(scope);
         }
         abandoned.forEach(earlier -> earlier.abandon(scope));
+        try {
+            // A close that came after the end of its session might begin another.
+            closing.await(scope);
+        } catch (SQLException outOfTime) {
+            // The rest is then sent without waiting.
+        }
         if (client.hasServerSession() && !hasHostFailed()) {
             cleanUp("CloseSession", ByteString.EMPTY, scope);
         }

@@ -94,6 +94,11 @@ public final class CallScope {
         return reason.get() != null;
     }
 
+    /** Whether a wait on this thread would throw at once. */
+    public boolean cannotWait() {
+        return isStopped() || Thread.currentThread().isInterrupted();
+    }
+
     public boolean isStoppedBy(SqlState state) {
         Reason stopped = reason.get();
         return stopped != null && stopped.state == state;

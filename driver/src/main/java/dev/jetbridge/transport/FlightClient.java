@@ -48,7 +48,10 @@ public interface FlightClient extends AutoCloseable {
     /** An action that frees something. Unlike other calls, it may leave on any socket. */
     void doCleanUp(String type, ByteString body, CallScope scope) throws SQLException;
 
-    /** As {@link #doActionAsync}, with the application's call headers and a fresh token, which alone it may wait for. */
+    /**
+     * Starts an action that frees something, and takes nothing from its reply. In a scope that can wait, it gets a fresh token
+     * and the application's call headers, and is given up after two seconds.
+     */
     CompletionStage<?> startCleanUp(String type, ByteString body, CallScope scope) throws SQLException;
 
     /**

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link FlightClient} over gRPC. */
 public final class GrpcFlightClient implements FlightClient {
     private static final Duration ASYNC_ACTION_LIMIT = Duration.ofSeconds(10);
+    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
     private static final Duration LINGER = Duration.ofSeconds(5);
 
     private final FlightStub server;
@@ -130,26 +131,28 @@ public final class GrpcFlightClient implements FlightClient {
 
     @Override
     public CompletionStage<List<ByteString>> doActionAsync(String type, ByteString body) {
-        return sendOff(action(type, body), server.login().cleanUpStamp(), new Metadata())
+        return sendOff(action(type, body), server.login().cleanUpStamp(), new Metadata(), ASYNC_ACTION_LIMIT)
                 .thenApply(GrpcFlightClient::bodies);
     }
 
     @Override
     public CompletionStage<?> startCleanUp(String type, ByteString body, CallScope scope) throws SQLException {
-        return sendOff(
-                action(type, body),
-                server.login().stamp(scope),
-                server.login().hook().ask());
+        Login login = server.login();
+        return scope.cannotWait()
+                ? sendOff(action(type, body), login.cleanUpStamp().inBackground(), new Metadata(), ASYNC_ACTION_LIMIT)
+                : sendOff(
+                        action(type, body),
+                        login.stamp(scope).inBackground(),
+                        login.hook().ask(),
+                        CLEAN_UP_LIMIT);
     }
 
-    private CompletableFuture<List<Result>> sendOff(Request action, Login.Stamp stamp, Metadata headers) {
+    private CompletableFuture<List<Result>> sendOff(
+            Request action, Login.Stamp stamp, Metadata headers, Duration limit) {
         CompletableFuture<List<Result>> ending = new Call<>(
-                        server.channels(),
-                        stamp.inBackground(),
-                        FlightMethods.DO_ACTION,
-                        CallScope.within(Duration.ZERO))
+                        server.channels(), stamp, FlightMethods.DO_ACTION, CallScope.within(Duration.ZERO))
                 .withHeaders(headers)
-                .within(ASYNC_ACTION_LIMIT)
+                .within(limit)
                 .send(action)
                 .ending();
         hosts.track(ending);

@@ -6,6 +6,7 @@ import static dev.jetbridge.it.Jdbc.with;
 import static dev.jetbridge.it.rig.Kind.CLOSE;
 import static dev.jetbridge.it.rig.Kind.PLAN;
 import static dev.jetbridge.it.rig.Kind.PREPARE;
+import static dev.jetbridge.it.rig.Kind.ROLLBACK;
 import static dev.jetbridge.it.rig.Kind.UPDATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,10 +19,11 @@ import io.grpc.Status;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
 import org.junit.jupiter.api.Test;
 
@@ -65,11 +67,54 @@ class ClosingIT extends Scripted {
     }
 
     @Test
-    void aCloseThatIsNeverAnsweredKeepsNoWriteBack() throws SQLException {
+    void aCloseThatIsNeverAnsweredIsGivenUpAndTheWriteRuns() throws SQLException {
         server.on(CLOSE, Call::hang);
         request(1);
         assertThat(connection.createStatement().executeUpdate("DELETE FROM t")).isOne();
-        assertThat(server.last(CLOSE).cancelled()).isFalse();
+        assertThat(server.last(CLOSE).awaitCancelled()).isTrue();
+    }
+
+    @Test
+    void aWriteComesAfterMoreClosesThanMayBeUnanswered() throws SQLException {
+        connection = connect("&statementCacheSize=32");
+        for (int i = 0; i < 20; i++) {
+            try (PreparedStatement statement = connection.prepareStatement("SELECT ? -- " + i)) {
+                firstColumn(with(statement, i).executeQuery());
+            }
+        }
+        server.on(CLOSE, CLOSE_LATE)
+                .on(UPDATE, call -> call.updated(server.openHandles().size()));
+        connection.setAutoCommit(false);
+        assertThat(connection.createStatement().executeUpdate("DELETE FROM t")).isZero();
+    }
+
+    @Test
+    void aServerWithRoomForOneHandleRefusesNoRequest() throws SQLException {
+        server.on(CLOSE, CLOSE_LATE).on(PREPARE, call -> {
+            if (server.openHandles().isEmpty()) {
+                call.proceed();
+            } else {
+                call.fail(Status.RESOURCE_EXHAUSTED, "Too many statements");
+            }
+        });
+        for (int i = 0; i < 3; i++) {
+            request(i);
+        }
+        assertThat(server.calls(PLAN)).hasSize(3);
+    }
+
+    @Test
+    void aSlowCloseTakesNoTimeFromTheLastRollback() throws SQLException {
+        AtomicBoolean rolledBack = new AtomicBoolean();
+        server.on(CLOSE, Call::hang).on(ROLLBACK, call -> {
+            call.pause(Duration.ofMillis(900));
+            rolledBack.set(!call.cancelled());
+        });
+        connection.setAutoCommit(false);
+        update(connection, "DELETE FROM t");
+        request(1);
+        connection.close();
+        assertThat(rolledBack).isTrue();
     }
 
     @Test
@@ -86,18 +131,21 @@ class ClosingIT extends Scripted {
     }
 
     @Test
-    void aSlowServerIsNotFloodedWithThem() throws SQLException {
-        AtomicInteger unanswered = new AtomicInteger();
-        AtomicInteger most = new AtomicInteger();
-        server.on(CLOSE, call -> {
-            most.accumulateAndGet(unanswered.incrementAndGet(), Math::max);
-            call.pause(Duration.ofMillis(500));
-            unanswered.decrementAndGet();
-        });
-        for (int i = 0; i < 50; i++) {
-            request(i);
+    void aServerThatAnswersNoneIsNotFloodedWithThem() throws SQLException {
+        List<PreparedStatement> statements = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            statements.add(connection.prepareStatement("SELECT ?"));
+            statements.get(i).getParameterMetaData();
         }
-        assertThat(most).hasValueLessThanOrEqualTo(17);
+        server.on(CLOSE, Call::hang);
+        for (PreparedStatement statement : statements) {
+            statement.close();
+        }
+        // The last waited until the first had been given up, so it outlasts that one.
+        List<Call> closes = server.await(CLOSE, 20);
+        assertThat(closes.get(0).awaitCancelled()).isTrue();
+        closes.get(19).pause(Duration.ofMillis(500));
+        assertThat(closes.get(19).cancelled()).isFalse();
     }
 
     @Test
