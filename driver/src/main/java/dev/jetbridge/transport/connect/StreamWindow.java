@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamWindow extends ClientStreamTracer.Factory {
     /** Small, so that hundreds of small downloads fit a connection's budget. */
-    public static final int INITIAL = 32 << 10;
+    public static final int INITIAL = 16 << 10;
 
     private final Function<Attributes, @Nullable Http2Socket> sockets;
     private @Nullable Http2Socket socket;
