@@ -37,7 +37,7 @@ public final class Harness {
     /** A quick harness does little work and hardly warms up: it shows that all is in order, not how fast. */
     public Harness(boolean quick) throws IOException {
         this.divisor = quick ? 32 : 1;
-        this.rounds = quick ? 1 : 7;
+        this.rounds = quick ? 1 : 15;
         copyWorkloadClasses();
     }
 
@@ -111,6 +111,7 @@ public final class Harness {
     /** Each side runs until it has had the time, in turns so that none meets a colder server. */
     private static void warmUp(List<Contender> sides, Replayer server, Duration time) throws IOException {
         long[] spent = new long[sides.size()];
+        server.warmUp(sides.get(0).workload);
         // The first round is mostly class loading, and does not count.
         for (Contender side : sides) {
             side.run(server);

@@ -50,6 +50,13 @@ final class Replayer implements AutoCloseable {
         return process.port();
     }
 
+    /** Has the server make its batches and send them once, which the first client would otherwise wait for. */
+    void warmUp(Workload workload) {
+        new BareCalls(channel)
+                .query(workload.task().isScan() ? workload.scan() : workload.lookUp("0"))
+                .join();
+    }
+
     /** What the server has seen since the last tally. */
     Tally tally() {
         Flight.Action action =
