@@ -98,7 +98,6 @@ final class Http2Socket {
     private void tune(Http2ConnectionHandler http2) {
         http2.setCumulator(Http2Socket::cumulate);
         http2.decoder().frameListener(new SmallFrameCopier(http2.decoder().frameListener()));
-
         socket.pipeline().addLast(new EarlyWidener());
         widen(0, SOCKET_WINDOW);
     }
@@ -138,7 +137,7 @@ final class Http2Socket {
     }
 
     /**
-     * Sends a stream's wider window in the packet that opens it, since a second packet would slow a small query by a tenth.
+     * Sends a stream's wider window in the packet that opens it, which spares each call a write to the socket.
      * Until the packet has left nobody knows whose stream it is, so each gets what all of the calls may have.
      */
     private final class EarlyWidener extends ChannelOutboundHandlerAdapter {
