@@ -15,15 +15,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * it, because an open handle may hold a lock, and a write that is refused cannot be sent again.
  */
 final class ClosingHandles {
-    /** From the time that a close is sent. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     /** Each takes one of the socket's streams, of which servers often allow 100. */
     private static final int MOST_UNANSWERED = 16;
 
     private record Closing(ByteString handle, CompletableFuture<?> answer, long sentAt) {
         Duration patienceLeft() {
-            return answer.isDone() ? Duration.ZERO : LONGEST_WAIT.minusNanos(System.nanoTime() - sentAt);
+            return answer.isDone() ? Duration.ZERO : CallScope.CLEAN_UP_LIMIT.minusNanos(System.nanoTime() - sentAt);
         }
     }
 

@@ -9,8 +9,6 @@ import java.util.WeakHashMap;
 
 /** Makes a connection's {@link CallScope}s, each under its network timeout. */
 public final class Scopes {
-    /** How long closing waits for a server that may be gone. */
-    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
 
     private record NetworkTimeout(Duration limit, Runnable onExpiry) {}
 
@@ -49,7 +47,7 @@ public final class Scopes {
     }
 
     public CallScope forCleanUp() {
-        return new CallScope(CLEAN_UP_LIMIT, network.limit);
+        return new CallScope(CallScope.CLEAN_UP_LIMIT, network.limit);
     }
 
     /** Ends the connection's own waits. Closing the client would miss one that waits for a token. */

@@ -468,7 +468,6 @@ public final class Session {
 
     void close(CallScope scope) {
         handles.close(scope);
-
         Transaction open = transaction;
         if (open != null) {
             open.abandon(scope);

@@ -36,6 +36,9 @@ public final class CallScope {
         void timedOut();
     }
 
+    /** How long closing waits for a server that may be gone. */
+    public static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
+
     /** A wait that only uses up the last of a timeout says nothing about the server. */
     private static final Duration SHORTEST_SILENCE = Duration.ofMillis(50);
 

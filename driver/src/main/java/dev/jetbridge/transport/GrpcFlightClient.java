@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 /** A {@link FlightClient} over gRPC. */
 public final class GrpcFlightClient implements FlightClient {
     private static final Duration ASYNC_ACTION_LIMIT = Duration.ofSeconds(10);
-    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
     private static final Duration LINGER = Duration.ofSeconds(5);
 
     private final FlightStub server;
@@ -144,7 +143,7 @@ public final class GrpcFlightClient implements FlightClient {
                         action(type, body),
                         login.stamp(scope).inBackground(),
                         login.hook().ask(),
-                        CLEAN_UP_LIMIT);
+                        CallScope.CLEAN_UP_LIMIT);
     }
 
     private CompletableFuture<List<Result>> sendOff(

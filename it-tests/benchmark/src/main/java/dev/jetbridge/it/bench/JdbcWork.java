@@ -78,7 +78,6 @@ final class JdbcWork {
 
     /** Reads nothing: the server has the checksum of what arrived. */
     private long insert() throws SQLException {
-
         try (PreparedStatement statement = connection.prepareStatement(workload.insert())) {
             for (Object[] row : inserted) {
                 statement.setLong(1, (long) row[0]);

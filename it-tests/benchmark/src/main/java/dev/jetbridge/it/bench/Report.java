@@ -15,7 +15,8 @@ public final class Report {
     private static final String METHOD = """
 
             The baseline is %s unless a note says otherwise. Speed and CPU are the baseline's cost
-            over Jetbridge's: the median of %d rounds, with the lowest and highest. The limit is the speed of bare gRPC making the same calls. Pairs are Jetbridge / baseline; allocation leaves out direct memory, where Apache's driver keeps its batches.
+            over Jetbridge's: the median of %d rounds, with the lowest and highest. The limit is the speed of bare gRPC making the same calls.
+            Pairs are Jetbridge / baseline; allocation leaves out direct memory, where Apache's driver keeps its batches.
             Every round gave its expected checksum. %s %s, %s %s, %d cores, `%s`.
             """;
 
